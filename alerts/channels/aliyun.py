@@ -94,9 +94,9 @@ class Aliyun(AliyunApi, Sms):
                 if found.get("Code") != "OK":
                     return unanswered("QuerySendDetails", refusal(reply), NO_PERMISSION)
                 listed = records((found.get("SmsSendDetailDTOs") or {}).get("SmsSendDetailDTO"))
-                for record in listed:
-                    if record.get("OutId") == message.reference:
-                        return _fate(str(record.get("SendStatus")), record.get("ErrCode"))
+                if ours := [each for each in listed if each.get("OutId") == message.reference]:
+                    fate = _fate(str(ours[0].get("SendStatus")), ours[0].get("ErrCode"))
+                    return fate._replace(only_copy=len(ours) == 1)
                 if len(listed) < PAGE or page == MOST_PAGES:
                     break
         return NO_RECORD

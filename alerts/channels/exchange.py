@@ -73,6 +73,8 @@ class Outcome(NamedTuple):
     split: bool = False
     #: Of an unknown outcome: an error came back, which is likelier to mean "not sent" than silence.
     denied: bool = False
+    #: Of a lookup: the provider's records hold this SMS just once, however often it was tried.
+    only_copy: bool = False
 
 
 ACCEPTED = Outcome(Verdict.ACCEPTED)

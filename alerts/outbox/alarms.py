@@ -18,11 +18,15 @@ from alerts.risk.hazards import SEVERE
 from alerts.wording.phrases import Phrase, load_phrase, term
 from alerts.wording.templates import Words
 from db import bulk
+from db.tables.messages import messages
 from db.tables.service import alarms
 
 log = logging.getLogger(__name__)
 
+ALARM, CLEARED = "alarm", "alarm_cleared"
 LIFE = timedelta(days=1)
+#: A notice is left out if its reader's last, within this long, had the same words.
+ECHO = timedelta(minutes=30)
 #: An alarm's key is one of these parts, then optionally ':' and which one.
 PARTS = (
     "forecast",
@@ -56,7 +60,7 @@ def raise_alarm(
     if connection.scalar(statement.returning(alarms.c.id)):
         log.error("Operator alarm: %s", text, extra={"alarm": key})
         told = recipients(connection, settings, now, avoid)
-        enqueue(connection, settings, drafts(settings, told, "alarm", key, text, now), now)
+        _tell(connection, settings, drafts(settings, told, ALARM, key, text, now), now)
 
 
 def clear_alarm(connection: Connection, settings: AlertSettings, key: str, now: datetime) -> None:
@@ -66,7 +70,24 @@ def clear_alarm(connection: Connection, settings: AlertSettings, key: str, now: 
         log.warning("Operator alarm cleared: %s", key, extra={"alarm": key})
         told = recipients(connection, settings, now)
         text = Phrase("The alarm was: {was}", was=load_phrase(was))
-        enqueue(connection, settings, drafts(settings, told, "alarm_cleared", key, text, now), now)
+        _tell(connection, settings, drafts(settings, told, CLEARED, key, text, now), now)
+
+
+def _tell(
+    connection: Connection, settings: AlertSettings, notices: list[Draft], now: datetime
+) -> None:
+    """An SMS names only the part, so two alarms of one fault would say the same twice."""
+    m = messages.c
+    lately = select(m.staff_id, m.channel, m.text).where(
+        m.kind.in_((ALARM, CLEARED)), m.created_at.between(now - ECHO, now), m.fallback_of.is_(None)
+    )
+    last = {(who, by): text for who, by, text in connection.execute(lately.order_by(m.id))}
+    news = [
+        (to, said)
+        for to, said in notices
+        if last.get((to.staff_id, to.routes[0].channel)) != said.text
+    ]
+    enqueue(connection, settings, news, now)
 
 
 def standing_since(connection: Connection, key: str) -> datetime | None:
@@ -99,7 +120,7 @@ def drafts(
     now: datetime,
 ) -> list[Draft]:
     part = term("part", key.partition(":")[0])
-    state = Phrase("failing") if kind == "alarm" else Phrase("working again")
+    state = Phrase("failing") if kind == ALARM else Phrase("working again")
 
     def draft(to: Recipient) -> Draft:
         details = (text.say(to.language),) if text else ()

@@ -7,7 +7,7 @@ would refuse even an emergency. Under both, the less urgent a message is, the so
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from sqlalchemy import ColumnElement, Connection, case, func, or_, select
 
@@ -24,6 +24,7 @@ from alerts.outbox.messages import (
     REMINDER,
     UNACKNOWLEDGED,
     VISIT_LIST,
+    State,
 )
 from alerts.outbox.repeats import ABSENT
 from alerts.people.routes import Recipient
@@ -39,6 +40,9 @@ MOST_NOTICES = 4
 CHASING = {REMINDER: 3, UNACKNOWLEDGED: 4}
 #: How often in a day a reader is chased in the same words.
 MOST_ALIKE = 2
+#: How long a phone is spared after the day's first SMS that its carrier rejected, the second, and
+#: so on. Each counts against the provider's limit, of which an outage must leave some.
+RESTS = tuple(timedelta(minutes=each) for each in (10, 20, 25, 25, 60, 120, 240))
 
 m, a = messages.c, attempts.c
 
@@ -49,6 +53,8 @@ class Budget:
     made: list[AnyRow] = field(default_factory=list)
     #: Those that count: an SMS once for each copy that may have arrived, any other once.
     had: list[AnyRow] = field(default_factory=list)
+    #: SMS that the provider took, and so counts, but that the carrier did not pass on.
+    rejected: list[AnyRow] = field(default_factory=list)
 
     @property
     def plain(self) -> list[AnyRow]:
@@ -67,6 +73,16 @@ class Budget:
     def last_digest(self) -> datetime | None:
         digests = (row for row in self.made if row.kind in DIGESTS and not row.fallback_of)
         return max((row.created_at for row in digests), default=None)
+
+    @property
+    def last_rejected(self) -> datetime:
+        at: datetime = max(row.tried_at for row in self.rejected)
+        return at
+
+    def is_resting(self, now: datetime) -> bool:
+        if not self.rejected:
+            return False
+        return abs(now - self.last_rejected) < RESTS[min(len(self.rejected), len(RESTS)) - 1]
 
     def is_worn_out(self, text: str) -> bool:
         """Each new warning starts a chase afresh, in words that its reader may have had before."""
@@ -99,19 +115,22 @@ class Budget:
             kept = 1 if warns or limit < MOST_A_DAY else 2
         else:
             kept = 0 if warns or limit <= 2 else 1
-        here = {row.id for row in self.had if row.channel == channel} - {message.id}
+        counted = (*self.had, *self.rejected)
+        here = {row.id for row in counted if row.channel == channel} - {message.id}
         return bool(kept) and len(here) >= limit - kept
 
 
 def of_phones(
     connection: Connection, settings: AlertSettings, phones: Collection[str], now: datetime
 ) -> dict[str, Budget]:
-    """The SMS that have left. A phone that has had none is not there."""
+    """The SMS that have left. A phone that has had none is not `in` it."""
     theirs = bulk.among(connection, m.address, phones) & bulk.then(m.reference.is_not(None))
     budgets = defaultdict[str, Budget](Budget)
     for row in _today(connection, settings, theirs, m.tried_at, now):
         if row.copies:
             budgets[row.address].had += [row] * row.copies
+        if row.state == State.FAILED and row.sent_at:
+            budgets[row.address].rejected.append(row)
     return budgets
 
 
@@ -146,7 +165,7 @@ def _today(
     )
     found = select(
         *m["id", "recipient", "staff_id", "channel", "address", "kind", "level", "hazards"],
-        *m["text", "state", "created_at", "fallback_of"],
+        *m["text", "state", "created_at", "tried_at", "sent_at", "fallback_of"],
         m.told.is_not(None).label("warns"),
         case((m.channel.in_(sms), copies.scalar_subquery()), else_=0).label("copies"),
     )

@@ -80,7 +80,7 @@ def record(
     endings: dict[_Ending, dict[int, str | None]] = defaultdict(dict)
     for batch, outcomes, _, looked_up in results:
         for message, outcome in zip(batch, outcomes, strict=True):
-            verdict, reason, wait, provider_id, split, denied = outcome
+            verdict, reason, wait, provider_id, split, denied, _ = outcome
             number = message.tries + (not looked_up)
             ending = _Ending(verdict, reason, wait, split, denied, number, message.part, looked_up)
             endings[ending][message.id] = provider_id
@@ -192,6 +192,8 @@ def _next_step(channel: Channel, ending: _Ending, now: datetime) -> dict[str, An
             return {"state": State.ACCEPTED, "due_at": None, "sent_at": now, "check_at": check_at}
         case Verdict.DELIVERED:
             return {"state": State.DELIVERED, "due_at": None, "sent_at": now, "delivered_at": now}
+        case Verdict.FAILED if ending.looked_up:
+            return {"state": State.FAILED, "due_at": None, "sent_at": lots.c.tried_at}
         case Verdict.FAILED | Verdict.BAD_VALUE:
             return {"state": State.FAILED, "due_at": None}
         case Verdict.PART_ACCEPTED:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection, func, select
 from alerts.channels.base import Channel, Outgoing
 from alerts.channels.exchange import Answer, Outcome, Receipt, Refusal, Report, Verdict
 from alerts.channels.settings import AlertSettings
-from alerts.outbox import calls, fallback
+from alerts.outbox import calls, fallback, repeats
 from alerts.outbox.channel_state import lock
 from alerts.outbox.messages import State, because
 from db import bulk
@@ -128,6 +128,8 @@ async def _look_up_due(
             change(connection, ids, check_at=at)
         fates = {(row.id, row.tries): fate for row, fate in zip(rows, found, strict=True)}
         _apply(connection, settings, name, fates, now)
+        once = [id_ for (id_, tries), fate in fates.items() if tries > 1 and fate.only_copy]
+        repeats.note_only_copy(connection, once)
 
 
 def _next_check(channel: Channel, age: timedelta, now: datetime) -> datetime | None:

@@ -12,7 +12,7 @@ from alerts.outbox import fallback
 from alerts.outbox.messages import EMERGENCY, State, because
 from alerts.wording.phrases import Phrase
 from db import bulk
-from db.lots import change
+from db.lots import change, isolate
 from db.tables.messages import attempts, lot_attempts, lots
 
 MOST_COPIES = 3
@@ -79,6 +79,14 @@ def note_no_record(
         never_left |= (a.outcome == State.UNKNOWN) & (a.started_at < shown.scalar_subquery())
     theirs = lot_attempts.update().where(bulk.among(connection, a.lot_id, lot_ids), never_left)
     connection.execute(theirs.values(doubt=ABSENT))
+
+
+def note_only_copy(connection: Connection, ids: Collection[int]) -> None:
+    """These were accepted at last and are on record once, so no earlier attempt left."""
+    a = lot_attempts.c
+    if theirs := isolate(connection, ids):
+        unanswered = bulk.among(connection, a.lot_id, theirs), a.outcome == State.UNKNOWN
+        connection.execute(lot_attempts.update().where(*unanswered).values(doubt=ABSENT))
 
 
 def _copies(

@@ -7,10 +7,11 @@ then, and the rest follow once anything has arrived.
 from collections.abc import Sequence
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, select
 
 from alerts.channels.settings import AlertSettings
-from alerts.outbox import channel_alarms, fallback, unreached
+from alerts.outbox import budget, channel_alarms, fallback, unreached
+from alerts.outbox.arrivals import arrived, last_arrival
 from alerts.outbox.channel_state import channels_down
 from alerts.outbox.messages import State
 from alerts.outbox.rationing import STOPPED
@@ -43,7 +44,7 @@ def review(
             elif not owed:
                 _clear_if_mended(connection, settings, name, now)
             refused = [each for each in owed if _is_refused(each)]
-            chosen = refused if eager else _to_try(connection, name, owed, refused, now)
+            chosen = refused if eager else _to_try(connection, settings, name, owed, refused, now)
             _try_again(connection, settings, chosen, now)
         waiting = select(lots.c.id).where(lots.c.due_at.is_not(None)).limit(1)
         return now + EVERY if debts or connection.scalar(waiting) else None
@@ -59,13 +60,18 @@ def _failed_at(debt: Debt) -> datetime:
 
 
 def _to_try(
-    connection: Connection, name: str, owed: Sequence[Debt], refused: Sequence[Debt], now: datetime
+    connection: Connection,
+    settings: AlertSettings,
+    name: str,
+    owed: Sequence[Debt],
+    refused: Sequence[Debt],
+    now: datetime,
 ) -> Sequence[Debt]:
     # What the day's limit holds back stays so however often it is tried.
     refused = [each for each in refused if each.last.cause not in STOPPED]
     if not refused:
         return []
-    proof = _last_arrival(connection, name, min(map(_failed_at, refused)), now)
+    proof = last_arrival(connection, name, min(map(_failed_at, refused)), now)
     rested = [each for each in refused if now - _failed_at(each) >= SHORTEST_GAP]
     if proof and (following := [each for each in rested if _failed_at(each) < proof]):
         return following
@@ -74,17 +80,12 @@ def _to_try(
     trials = [each.last.retried_at or _failed_at(each) for each in owed if len(each.tries) > 1]
     if trials and now - max(trials) < gap:
         return []
-    # In turn, so that one wrong number does not stand for all.
-    return sorted(rested, key=_failed_at)[:1]
-
-
-def _last_arrival(
-    connection: Connection, name: str, since: datetime, now: datetime
-) -> datetime | None:
-    m = messages.c
-    latest = select(func.max(m.tried_at)).where(m.channel == name, m.created_at > since)
-    at: datetime | None = connection.scalar(latest.where(unreached.arrived(now)))
-    return at
+    spent = budget.of_phones(connection, settings, {each.last.address for each in rested}, now)
+    ready = [each for each in rested if not spent[each.last.address].is_resting(now)]
+    # In turn, so that one wrong number does not stand for all, and none has its day used up.
+    return sorted(
+        ready, key=lambda each: (len(spent[each.last.address].rejected), _failed_at(each))
+    )[:1]
 
 
 def _try_again(
@@ -109,6 +110,6 @@ def _clear_if_mended(
     m = messages.c
     here = select(m.address).where(m.channel == name, m.created_at >= since - timedelta(days=1))
     missed = here.where(m.retried_at.is_not(None)).correlate(None)
-    reached = here.where(m.address.in_(missed), m.tried_at > since, unreached.arrived(now))
+    reached = here.where(m.address.in_(missed), m.tried_at > since, arrived(now))
     if connection.execute(reached.limit(1)).first():
         channel_alarms.reached_again(connection, settings, name, now)

@@ -9,12 +9,13 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 import orjson
-from sqlalchemy import ColumnElement, Connection, func, or_, select
+from sqlalchemy import Connection, func, or_, select
 
 from alerts.channels.settings import AlertSettings
 from alerts.days import DAY, local_day
+from alerts.outbox.arrivals import arrived
 from alerts.outbox.fallback import NOT_FOR_LEADS
-from alerts.outbox.messages import CALL_REMINDER, EMERGENCY, SENT, State
+from alerts.outbox.messages import CALL_REMINDER, EMERGENCY, State
 from alerts.outbox.rationing import ENOUGH
 from alerts.outbox.undelivered import UNDELIVERED, reported
 from alerts.wording.phrases import Phrase, load_phrase
@@ -24,8 +25,6 @@ from db.tables.messages import messages
 
 #: What is owed must arrive within this long.
 PATIENCE = timedelta(minutes=15)
-#: After a refusal, acceptance proves little until the carrier has had this long to report.
-RECEIPT_WAIT = timedelta(minutes=3)
 #: A warning that was given another chance, and not made again within this long, no longer holds.
 PLAN_WAIT = timedelta(minutes=3)
 
@@ -96,12 +95,6 @@ def debts(connection: Connection, settings: AlertSettings, now: datetime) -> dic
         if owed:
             found[name] = owed
     return found
-
-
-def arrived(now: datetime) -> ColumnElement[bool]:
-    """Delivered, or accepted with no word to the contrary in good time."""
-    unchallenged = m.check_at.is_(None) | (m.sent_at <= now - RECEIPT_WAIT)
-    return m.state.in_(SENT) & ((m.state == State.DELIVERED) | unchallenged)
 
 
 def _is_seen_to(debt: Debt, heard: Collection[int]) -> bool:

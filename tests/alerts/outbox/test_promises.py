@@ -6,7 +6,9 @@ from datetime import time, timedelta
 import pytest
 
 from alerts.days import QuietHours, next_time
+from alerts.outbox.alarms import raise_alarm
 from alerts.risk.declarations import Declaration, declare
+from alerts.wording.phrases import Phrase
 from daemon.doctor.outside import check_channels
 from daemon.health import health
 from db.history.messages import fate
@@ -175,6 +177,62 @@ def test_of_the_calls_about_one_emergency_only_the_last_goes_after_the_repair(sm
     assert (arrived(sms), is_sending(office)) == ({phone(1): 1}, True)
 
 
+@pytest.mark.parametrize("minutes", [35, 70, 300])
+def test_an_outage_of_the_carriers_leaves_the_duty_officer_sms_for_an_emergency(
+    small_office, start, minutes
+):
+    sms = start(AliyunMock(daily_limit=10))
+    sms.registered = False
+    office = small_office(sms=sms.settings())
+    add_roster(office.database, 1, 0)
+    officer = seed.add_staff(
+        office.database, "值班丙", [], "duty", phone=LEAD
+    )
+    office.warn()
+    for _ in range(minutes // 5):
+        office.live(5 * MINUTES)
+        office.tell(officer, "problems")
+    assert not is_sending(office)
+    assert sms.taken_today(LEAD) <= {35: 3, 70: 5, 300: 7}[minutes]
+    sms.registered = True
+    office.tell(officer, "emergency")
+    office.live(MINUTES)
+    assert [each.template for each in sms.received if sms.arrives(each)][:1] == ["danger"]
+    office.live(10 * MINUTES)
+    assert "opens" in {each.kind for each in office.messages(state="delivered")}
+    assert sms.refused == []
+
+
+def test_attempts_that_never_left_do_not_use_up_a_leads_six(small_office, start):
+    sms = start(AliyunMock())
+    office = small_office(sms=sms.settings())
+    add_roster(office.database, 1, 0)
+    lead = add_lead(office)
+    sms.fault = lambda call: "reset"
+    office.warn()
+    office.live(40 * MINUTES)
+    sms.fault = lambda call: None
+    for _ in range(5):
+        office.live(5 * MINUTES)
+        office.tell(lead, "problems")
+    office.live(MINUTES)
+    assert arrived(sms) == {LEAD: 6}
+
+
+def test_two_alarms_that_an_sms_words_alike_make_one_sms(small_office, start):
+    sms = start(AliyunMock())
+    office = small_office(sms=sms.settings())
+    add_roster(office.database, 1, 0)
+    seed.add_staff(office.database, "值班丙", [], "duty", phone=LEAD)
+    for key in ("station:a", "station:b", "forecast:heat", "station:c"):
+        with office.database.write() as connection:
+            raise_alarm(connection, office.settings, key, Phrase("failing"), office.now)
+        office.live(MINUTES)
+    parts = [each.values["part"] for each in sms.received]
+    assert len(parts) == 3
+    assert parts[0] == parts[2] != parts[1]
+
+
 def test_a_refused_notice_is_sent_after_the_repair(office, start):
     sms = start(AliyunMock())
     sms.registered = False
@@ -184,7 +242,7 @@ def test_a_refused_notice_is_sent_after_the_repair(office, start):
     office.live(20 * MINUTES)
     assert not is_sending(office)
     sms.registered = True
-    office.live(10 * MINUTES)
+    office.live(20 * MINUTES)
     assert (arrived(sms), is_sending(office)) == ({phone(1): 1}, True)
 
 

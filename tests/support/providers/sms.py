@@ -72,6 +72,9 @@ class SmsMock(Provider):
     def new_day(self):
         self._today.clear()
 
+    def taken_today(self, phone):
+        return self._today[phone]
+
     def is_capped(self, phone):
         return self.daily_limit is not None and self._today[phone] >= self.daily_limit
 

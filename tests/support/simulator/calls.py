@@ -24,7 +24,8 @@ class Calls:
     def emergency(self, who, place, holds):
         oracle = self.oracle
         for name in oracle.roster.serving(place, oracle.today):
-            if name != who and oracle.roster.staff[name].role != "patrol":
+            posts = oracle.roster.posts(name, oracle.today)
+            if name != who and any(p.role != "patrol" and p.home in (place, "") for p in posts):
                 self._wanted.append((oracle.now, len(self.rung), name, holds))
 
     def check(self):

@@ -1,6 +1,6 @@
 """The eight promises. It imports nothing of the product, and sees only what receivers got, what
 people entered and what pages show. Of faults it knows only when the last one ended, and whose
-number the provider has capped."""
+number is near the provider's cap."""
 
 import re
 from collections import Counter, defaultdict
@@ -82,8 +82,10 @@ class Oracle:
         self.served, self.asked, self.reports = defaultdict(set), Counter(), set()
         self._fresh, self.holders, self._wanted, self._seen = set(), {}, {}, 0
         self._troubled, self.listed = set(), set()
-        #: When each resident's last emergency was reported, and who last recorded them.
-        self._times, self._recorders = {}, {}
+        #: When each resident's last emergency was reported, and who entered each visit's result.
+        self._times, self._recorders = {}, defaultdict(set)
+        #: How many messages had arrived when somebody last reported a problem.
+        self._reported = 0
         self.calls, self.capped = Calls(self), set()
 
     @property
@@ -114,7 +116,10 @@ class Oracle:
             debt.since -= by * (not debt.by_the_clock)
 
     def provider_caps(self, names, now):
-        """A cap that ends at midnight is a fault that has just been mended."""
+        """Carriers pass ten SMS a day to a number, and the last two are kept for emergencies.
+
+        A cap that ends at midnight is a fault that has just been mended.
+        """
         if self.capped - names:
             self.trouble_until = max(self.trouble_until, now)
         self.capped = names
@@ -125,9 +130,12 @@ class Oracle:
             debt.since, debt.at_once = max(debt.since, self.now), False
 
     def recorded(self, who, resident, outcome, **details):
-        before = self.entries.open_problems()
+        before, visit = self.entries.open_problems(), (resident, self.today)
+        same = self._recorders[visit] if self.entries.outcomes.get(visit) == outcome else ()
+        self._recorders[visit] = {who, *same}
         self.entries.record(resident, self.today, outcome, **details)
-        self._recorders[resident, self.today] = who
+        if outcome in ("needs_help", "no_answer"):
+            self._reported = len(self.inbox)
         key, place = (resident, "emergency"), self.roster.home(resident)
         if outcome == "emergency":
             self.reports.add((f"{self.now:%H:%M}", who))
@@ -179,7 +187,7 @@ class Oracle:
         if named := re.search(r"Being told now: (.+?)\. Phone", page.text):
             names = {GROUP if each == "the group robot" else each for each in named[1].split(", ")}
             told = f"{who} read that {sorted(names)} are being told, but {sorted(heard)} were"
-            missed = [each for each in names - heard if not self._is_capped(each)]
+            missed = [each for each in names - heard if each not in self.capped]
             require(not missed or not self.calm, TRUE, told)
         elif "nobody could be messaged" in page.text:
             able = self._readers(*others, group=True)
@@ -294,7 +302,7 @@ class Oracle:
 
     def _check_messages(self):
         for message in self.inbox[self._read :]:
-            at, channel, reader, text = message
+            at, _, reader, text = message
             self._troubled |= set() if self.calm_at(at) else {at}
             day, said = at.date(), f"{reader} got “{text}”"
             require(not re.search(rf"{NAME}|Plum Lane", text), SCOPE, said)
@@ -310,7 +318,9 @@ class Oracle:
                 still = any(self._is_hot(found[1], day + n * DAY) for n in (0, 1))
                 require(not still or self._has_news(at), DOUBT, f"{said}, with heat forecast")
             todays = [m for m in self.inbox if m.reader == reader and m.at.date() == day]
-            same = [m.at for m in todays if (m.text, m.channel) == (text, channel)]
+            # A new report makes a new digest, though its figures may be the same.
+            since = self.inbox[self._reported :] if "follow-up list" in text else self.inbox
+            same = [m.at for m in since if m.at.date() == day and m[1:] == message[1:]]
             # Two messages may read alike, and a fault may have each arrive three times.
             burst = sum(abs(at - each) < 25 * MINUTE for each in same)
             copies = max(burst, sum(each not in self._troubled for each in same))
@@ -381,7 +391,7 @@ class Oracle:
                 require(resident in self.holders, OWNED, f"{resident} is on nobody's list")
         wanted = self._warnings_owed() if self.is_daytime else {}
         # Whoever has just found a door shut knows of it.
-        unaware = {h for r, h in self.holders.items() if self._recorders.get((r, self.today)) != h}
+        unaware = {h for r, h in self.holders.items() if h not in self._recorders[r, self.today]}
         for holder in sorted(unaware & {*working}) if self.is_daytime else ():
             for reader in self._readers(holder):
                 wanted[OWNED, f"word to {reader} of {holder}'s list of {self.today}"] = (
@@ -444,7 +454,7 @@ class Oracle:
                 del self.debts[what]
                 continue
             late, text = self.now - debt.since >= PATIENCE, f"{what} has not reached {readers}"
-            calm = self.calm and not spent and not all(map(self._is_capped, readers))
+            calm = self.calm and not spent and not self.capped >= {*readers}
             if debt.promise != HEARD and self._lead_knows(readers):
                 continue
             require(not (debt.at_once and calm), debt.promise, f"{text} at once")
@@ -466,15 +476,11 @@ class Oracle:
         )
         is_worker = reader != GROUP and self.roster.staff[reader].role == "patrol"
         most = 4 if is_worker else 5 + warned
-        return plain >= most or self._is_capped(reader)
+        return plain >= most or reader in self.capped
 
     def _sms_today(self, reader):
         todays = (m for m in self.inbox if m.at.date() == self.today and m.channel == "sms")
         return [m.text for m in todays if m.reader == reader]
-
-    def _is_capped(self, reader):
-        """Carriers pass ten SMS a day to a number, and the last two are kept for emergencies."""
-        return len(self._sms_today(reader)) >= 8 or reader in self.capped
 
     def _lead_knows(self, readers):
         """One wrong number, of which a lead has heard, is no outage."""

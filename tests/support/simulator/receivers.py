@@ -100,8 +100,8 @@ class Receivers:
         self.voice.states[PHONES[name]] = NO_ANSWER
 
     def capped(self):
-        """Those for whom the provider takes no more today. It counts what carriers rejected."""
-        return {name for name, phone in PHONES.items() if self.mocks["sms"].is_capped(phone)}
+        """Those with two SMS left today, or fewer. The provider counts what carriers rejected."""
+        return {name for name, phone in PHONES.items() if self.mocks["sms"].taken_today(phone) >= 8}
 
     def values_refused(self):
         codes = [*self.mocks["sms"].refused, *self.voice.refused]
