@@ -85,7 +85,7 @@ def heatpatrol(postgres, kind, url, count, workers):
         with database.write() as connection:
             jobs.wake(connection, jobs.PLAN, utc_now())
         queue.wake([jobs.PLAN])
-        wait_for(lambda: sink.stats(url)["reached"] >= count, 300, "the last arrival", pause=0.01)
+        sink.stats(url, count)
 
         def recorded():
             with database.read() as connection:
@@ -112,8 +112,7 @@ def latency(postgres, events=10):
                 began = time.time()
                 with database.write() as connection:
                     jobs.wake(connection, jobs.PLAN, utc_now())
-                wait_for(lambda reached=number: sink.stats(url)["reached"] >= reached)
-                waits.append(sink.stats(url)["last"] - began)
+                waits.append(sink.stats(url, number)["last"] - began)
     return max(waits)
 
 

@@ -63,7 +63,7 @@ def celery(url, count, workers, threads):
             with publisher.producer_or_acquire() as producer:
                 for number in range(count):
                     publisher.send_task("notify", (url, phone(number)), producer=producer)
-            return _last_arrival(url, count) - began
+            return sink.stats(url, count)["last"] - began
 
 
 def alertmanager(url, count):
@@ -88,12 +88,7 @@ def alertmanager(url, count):
             began = time.time()
             for body in posts:
                 sink.call(f"http://{address}/api/v2/alerts", body)
-            return _last_arrival(url, count) - began
-
-
-def _last_arrival(url, count):
-    wait_for(lambda: sink.stats(url)["reached"] >= count, 300, "the last arrival")
-    return sink.stats(url)["last"]
+            return sink.stats(url, count)["last"] - began
 
 
 @contextmanager

@@ -33,7 +33,7 @@ from db import bulk, jobs
 from db.engine import Database
 from db.tables.events import events
 from db.tables.measurements import climates
-from db.tables.messages import messages
+from db.tables.messages import lots, messages
 from db.tables.patrol import visits
 from db.tables.roster import communities
 from tests.support.patrol import PUBLIC_URL
@@ -221,17 +221,19 @@ class Country:
         since, cpu, sms = utc_now(), cpu_seconds(*pids), self.sms()[0]
         yield
         wait_for(lambda: settled(self.database, since), 900, "the cycle", pause=0.25)
+        with self.database.read() as connection:
+            since = jobs.marked(connection, jobs.CYCLE)
         found["seconds"] = round((utc_now() - since).total_seconds(), 1)
         found["cpu_seconds"] = round(cpu_seconds(*pids) - cpu, 1)
         wal, drawn = (ask(self.database, q) - n for q, n in zip(queries, before, strict=True))
         found |= {"sms": self.sms()[0] - sms, "visits": drawn, "wal_mib": round(wal / 2**20)}
-        first = select(func.min(messages.c.tried_at)).where(messages.c.created_at > since)
-        if at := ask(self.database, first):
-            found["first_sms_seconds"] = round((at - since).total_seconds(), 1)
+        for name, at in (("first", func.min(lots.c.tried_at)), ("last", func.max(lots.c.sent_at))):
+            if at := ask(self.database, select(at).where(lots.c.created_at > since)):
+                found[f"{name}_sms_seconds"] = round((at - since).total_seconds(), 1)
 
 
 def as_deployed(country, worker_count, kill_one):
-    """The first cycle's seconds include the daemon's start. CPU is the workers' and Postgres's."""
+    """Seconds run from the cycle's start until all is idle. CPU is the workers' and Postgres's."""
     site, database, full, unchanged = country.site, country.database, {}, {}
     workers = [site.start("worker") for _ in range(worker_count)]
     victim = workers.pop() if kill_one else None

@@ -1,7 +1,7 @@
 """A fast receiver on loopback that counts who was reached, for every sender in the comparison.
 
-A POST is answered after `--delay-ms`. `GET /stats` gives the counts and when the last new recipient
-was reached.
+A POST is answered after `--delay-ms`. `GET /stats/N` waits until N people are reached, so that no
+polling takes time from a sender. It gives the counts, and when the last new one was reached.
 """
 
 import argparse
@@ -30,6 +30,8 @@ OK = response(b'{"Code":"OK","BizId":"1^0"}')
 class Tally:
     def __init__(self):
         self.requests, self.phones, self.last = 0, set(), None
+        #: The count that somebody waits for, and their connection.
+        self.wanted, self.waiting = 0, None
 
     def add(self, body):
         self.requests += 1
@@ -37,6 +39,12 @@ class Tally:
         self.phones.update(PHONE.findall(body))
         if len(self.phones) > before:
             self.last = time.time()
+            self.answer()
+
+    def answer(self):
+        if self.waiting and len(self.phones) >= self.wanted:
+            self.waiting.write(response(json.dumps(self.stats()).encode()))
+            self.waiting = None
 
     def stats(self):
         return {"requests": self.requests, "reached": len(self.phones), "last": self.last}
@@ -58,7 +66,9 @@ class Sink(asyncio.Protocol):
                 return
             request, self.buffer = self.buffer[:end], self.buffer[end:]
             if request.startswith(b"GET"):
-                self.transport.write(response(json.dumps(self.tally.stats()).encode()))
+                self.tally.wanted = int(request.split()[1].rpartition(b"/")[2])
+                self.tally.waiting = self.transport
+                self.tally.answer()
                 continue
             self.tally.add(request[split:])
             if self.delay:
@@ -69,12 +79,12 @@ class Sink(asyncio.Protocol):
 
 def call(url, body=None):
     request = urllib.request.Request(url, body, {"Content-Type": "application/json"})
-    with _DIRECT.open(request, timeout=60) as reply:
+    with _DIRECT.open(request, timeout=300) as reply:
         return reply.read()
 
 
-def stats(url):
-    return json.loads(call(f"{url}/stats"))
+def stats(url, reached=0):
+    return json.loads(call(f"{url}/stats/{reached}"))
 
 
 @contextmanager

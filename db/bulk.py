@@ -40,6 +40,16 @@ def among(
     return column.bool_op(among)(sa.text(items).bindparams(listed))
 
 
+def among_near(
+    connection: sa.Connection, column: sa.ColumnElement[int], ids: Collection[int]
+) -> sa.ColumnElement[bool]:
+    """`among`, for a batch of ids in a table that is being filled.
+
+    Postgres has no statistics on the new rows, and would read them all for every batch.
+    """
+    return among(connection, column, ids) & column.between(min(ids), max(ids))
+
+
 def digest(connection: sa.Connection, *columns: sa.ColumnElement[Any]) -> sa.ColumnElement[str]:
     """An aggregate that differs when any of these values does, in any row. It is no secret."""
     if not is_postgres(connection):

@@ -10,6 +10,7 @@ from celery import Celery
 from celery.worker import state as worker_state
 from sqlalchemy.exc import OperationalError
 
+from alerts.outbox import sender
 from db import jobs
 from db.engine import cause
 from db.jobs import WORKER
@@ -64,6 +65,7 @@ class Queue:
             log.exception("%s failed: %s", lane, cause(error), extra={"lane": lane})
 
     def start_worker(self) -> None:
+        sender.get_ready(self.runner.context.settings)
         worker = self.app.WorkController(
             hostname=f"{getpid()}@{socket.gethostname()}",
             pool_cls="threads",

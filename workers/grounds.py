@@ -41,10 +41,7 @@ def changed_grounds(
     )
     declared = dict(connection.execute(standing.group_by(d.community_id)).all())
     query = select(g.community_id, g.digest).where(
-        g.hazard == hazard,
-        bulk.among(connection, g.community_id, scales),
-        # Postgres has no statistics on a table that is being filled, and would read all of it.
-        g.community_id.between(min(scales), max(scales)),
+        g.hazard == hazard, bulk.among_near(connection, g.community_id, scales)
     )
     before = dict(connection.execute(query).all())
     shared, changed = repr((USER_AGENT, calendar.start, calendar.zone)), []

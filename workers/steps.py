@@ -105,7 +105,8 @@ def _plan(context: Context, arguments: str, now: datetime) -> datetime:
     finally:
         with database.write() as connection:
             watch_forecasts(connection, settings, now)
-            jobs.wake(connection, jobs.PATROL, now)
+            for step in (jobs.PATROL, jobs.REVIEW):
+                jobs.wake(connection, step, now)
 
 
 def _patrol(context: Context, arguments: str, now: datetime) -> datetime | None:
@@ -125,7 +126,7 @@ STEPS = {
     STATIONS: Step(_stations, limit=timedelta(minutes=5)),
     ASSESS: Step(_assess, limit=timedelta(seconds=90), slots=2, then=(jobs.PLAN,)),
     OFFICIAL: Step(_official, limit=timedelta(minutes=5), slots=2),
-    jobs.PLAN: Step(_plan, then=(jobs.REVIEW,)),
+    jobs.PLAN: Step(_plan),
     jobs.PATROL: Step(_patrol),
     jobs.REVIEW: Step(_review),
     jobs.RECEIPTS: Step(_receipts),

@@ -19,6 +19,8 @@ class Request(NamedTuple):
     method: str = "POST"
     #: Whether it only prepares a send, so that nobody can have got anything by it.
     harmless: bool = False
+    #: Whether the reply's status says all, so that its body need not be read.
+    status_only: bool = False
 
 
 class Reply(NamedTuple):

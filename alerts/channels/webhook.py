@@ -81,7 +81,7 @@ class Webhook(Channel):
             "webhook-timestamp": timestamp,
             "webhook-signature": self.signature(message_id, timestamp, body),
         }
-        return Request(self.endpoint, headers, body)
+        return Request(self.endpoint, headers, body, status_only=True)
 
     def read(self, batch: Batch, reply: Reply) -> Outcome:
         if 200 <= reply.status < 300:

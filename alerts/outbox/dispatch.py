@@ -95,7 +95,7 @@ class _Dispatch:
     @property
     def least_room(self) -> int:
         """Claiming a few at a time would cost more than it gains."""
-        return max(1, self.window.size // 4)
+        return max(1, self.window.size // 2)
 
     async def run(self) -> None:
         # One thread claims and one records. Apprise takes one more for each request.

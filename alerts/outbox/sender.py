@@ -4,6 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Sequence
+from importlib import import_module
 
 from alerts.channels.base import Outgoing
 from alerts.channels.exchange import Verdict
@@ -12,9 +13,17 @@ from alerts.days import Clock, utc_now
 from alerts.outbox import claims
 from alerts.outbox.channel_state import lock
 from alerts.outbox.messages import Draft, for_channel
+from alerts.wording.formats import day_name
 from db.engine import Database
 
 log = logging.getLogger(__name__)
+
+
+def get_ready(settings: AlertSettings) -> None:
+    """Load now what is otherwise loaded on first use, so that the first warning need not wait."""
+    if settings.real_channels:
+        import_module("alerts.outbox.dispatch")
+        day_name(utc_now().date(), settings.language)
 
 
 def send(

@@ -103,7 +103,11 @@ class Line:
         try:
             built = self.client.request(request.method, request.url).headers(request.headers)
             async with built.body_bytes(request.body).build_streamed() as response:
-                body = await response.body_reader.read(MOST_REPLY_BYTES)
+                body = (
+                    None
+                    if request.status_only
+                    else await response.body_reader.read(MOST_REPLY_BYTES)
+                )
                 return Reply(
                     response.status, bytes(body or b""), response.get_header("retry-after")
                 )

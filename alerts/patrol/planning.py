@@ -1,11 +1,12 @@
 """The plan step: the day's lists, and then the warnings, which give each worker their numbers."""
 
 import logging
+from collections.abc import Collection
 from datetime import datetime
 
 from alerts.patrol.lists import open_if_few, open_lists, open_lists_of, workload
 from alerts.patrol.settings import PatrolSettings
-from alerts.people.team import Cover
+from alerts.people.team import Scope
 from alerts.warnings.plan import OnQueued, warn
 from db.engine import Database, cause
 
@@ -21,12 +22,8 @@ def plan(
     """Queue every message that is owed, and return the time of the next morning's plan."""
     undrawn: set[int] = set()
 
-    def draw_for(cover: Cover, staff_ids: list[int]) -> None:
-        if not undrawn:
-            return
+    def draw_for(scopes: Collection[Scope]) -> None:
         try:
-            with database.read() as connection:
-                scopes = cover.scopes(connection, staff_ids).values()
             if theirs := undrawn & {each for scope in scopes for each in scope or ()}:
                 open_lists_of(database, settings, theirs, now)
                 undrawn.difference_update(theirs)

@@ -144,9 +144,7 @@ def _load(
     query = select(*table.c[shape._fields]).where(
         table.c.hazard == hazard.name,
         table.c.day.in_(days),
-        bulk.among(connection, table.c.community_id, ids),
-        # Postgres has no statistics on a new day, and would read all of it for every batch.
-        table.c.community_id.between(min(ids), max(ids)),
+        bulk.among_near(connection, table.c.community_id, ids),
     )
     rows = map(shape._make, connection.execute(query).all())
     return {(row.community_id, row.day): row for row in rows}

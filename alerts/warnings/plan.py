@@ -1,6 +1,7 @@
 """The second step: what is true, less what each recipient was told, becomes messages."""
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date, datetime
 from typing import Any
 
@@ -19,7 +20,7 @@ from alerts.warnings.owed import Owed, revise
 from alerts.warnings.rules import News
 from alerts.warnings.situation import Situations, Topic, close_morning, read_situations
 from alerts.warnings.text import word
-from alerts.warnings.told import Reader, group_readers, staff_readers
+from alerts.warnings.told import Posts, Reader, group_readers, staff_posts, staff_readers
 from alerts.wording.phrases import Phrase
 from db import bulk, jobs
 from db.engine import Database
@@ -42,11 +43,11 @@ def warn(
     now: datetime,
     workloads: Workloads,
     on_queued: OnQueued,
-    prepare: Callable[[Cover, list[int]], None],
+    prepare: Callable[[Collection[Scope]], None],
 ) -> datetime:
     """Queue every warning that is owed, and return the time of the next morning's plan.
 
-    `prepare` is called with some staff just before their turn.
+    `prepare` is called with the scopes of some staff before their turn, perhaps on another thread.
     """
     with database.read() as connection:
         situations = read_situations(connection, settings, now)
@@ -54,15 +55,18 @@ def warn(
         in_turn = _in_turn(connection, situations)
     planner = _Planner(settings, situations, workloads, now)
 
+    def get_ready(start: int) -> Posts:
+        with database.read() as connection:
+            posts = staff_posts(connection, settings, cover, in_turn[start : start + CHUNK])
+        prepare(posts.scopes.values())
+        return posts
+
     with database.write(jobs.PLAN) as connection:
         announce_changes(connection, settings, situations.communities, now)
         planner.tell(connection, group_readers(connection, settings))
-    for start in range(0, len(in_turn), CHUNK):
-        ids = in_turn[start : start + CHUNK]
-        prepare(cover, ids)
+    for posts in _one_ahead(get_ready, range(0, len(in_turn), CHUNK)):
         with database.write(jobs.PLAN) as connection:
-            readers = staff_readers(connection, settings, cover, ids)
-            channels = planner.tell(connection, readers)
+            channels = planner.tell(connection, staff_readers(connection, posts))
         on_queued(channels)
 
     with database.write(jobs.PLAN) as connection:
@@ -70,6 +74,19 @@ def warn(
         _report_untold(connection, settings, situations, planner.reached, now)
     zones = situations.times or [settings.zone]
     return min(next_time(settings.quiet_hours.end, now, zone) for zone in zones)
+
+
+def _one_ahead(get_ready: Callable[[int], Posts], starts: Sequence[int]) -> Iterator[Posts]:
+    """Each chunk is got ready while the last is told, as either half waits for the database."""
+    if not starts:
+        return
+    with ThreadPoolExecutor(1, "plan") as helper:
+        ready = get_ready(starts[0])
+        for start in starts[1:]:
+            following = helper.submit(get_ready, start)
+            yield ready
+            ready = following.result()
+        yield ready
 
 
 def _in_turn(connection: Connection, situations: Situations) -> list[int]:

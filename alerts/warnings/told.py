@@ -50,6 +50,13 @@ class Reader(NamedTuple):
     waiting_told: str | None = None
 
 
+class Posts(NamedTuple):
+    """What the roster says of some staff, by id."""
+
+    people: dict[int, Recipient]
+    scopes: dict[int, Scope]
+
+
 def current_warnings(
     connection: Connection,
     staff_ids: Collection[int],
@@ -91,14 +98,19 @@ def group_readers(connection: Connection, settings: AlertSettings) -> list[Reade
     ]
 
 
-def staff_readers(
+def staff_posts(
     connection: Connection, settings: AlertSettings, cover: Cover, ids: Collection[int]
-) -> list[Reader]:
-    """Those of these staff who are in service, by id."""
+) -> Posts:
+    """Of those of these staff who are in service, in the order of their ids."""
     serving = select(*routes.PERSON_COLUMNS).where(staff.c.retired_at.is_(None))
     serving = serving.where(bulk.among(connection, staff.c.id, ids))
     people = routes.persons(settings, connection.execute(serving.order_by(staff.c.id)).all())
-    last, scopes = current_warnings(connection, people), cover.scopes(connection, people)
+    return Posts(people, cover.scopes(connection, people))
+
+
+def staff_readers(connection: Connection, posts: Posts) -> list[Reader]:
+    people, scopes = posts
+    last = current_warnings(connection, people)
     waiting = [who for who, warning in last.items() if warning.state == State.PENDING]
     left = current_warnings(connection, waiting, left=True)
     return [_reader(to, scopes[who], last.get(who), left.get(who)) for who, to in people.items()]

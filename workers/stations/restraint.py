@@ -88,11 +88,13 @@ def beside_doubted(
 def _warned(
     connection: Connection, hazard: Hazard, ids: Collection[int], calendar: Calendar
 ) -> Sequence[AnyRow]:
+    if not ids:
+        return []
     o = outlooks.c
     query = select(o.community_id, o.day, o.level, o.source).where(
         o.hazard == hazard.name,
         o.day.in_(calendar.days),
         o.level >= HIGH,
-        bulk.among(connection, o.community_id, ids),
+        bulk.among_near(connection, o.community_id, ids),
     )
-    return connection.execute(query).all() if ids else []
+    return connection.execute(query).all()

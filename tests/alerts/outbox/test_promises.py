@@ -185,9 +185,7 @@ def test_an_outage_of_the_carriers_leaves_the_duty_officer_sms_for_an_emergency(
     sms.registered = False
     office = small_office(sms=sms.settings())
     add_roster(office.database, 1, 0)
-    officer = seed.add_staff(
-        office.database, "值班丙", [], "duty", phone=LEAD
-    )
+    officer = seed.add_staff(office.database, "值班丙", [], "duty", phone=LEAD)
     office.warn()
     for _ in range(minutes // 5):
         office.live(5 * MINUTES)
