@@ -60,7 +60,7 @@ def learn(
         due = set(connection.scalars(query))
         served, turned = {}, {}
         for hazard in settings.hazards:
-            waiting = due & {at.id for at in _served(connection, hazard, communities, now)}
+            waiting = due and due & {at.id for at in _served(connection, hazard, communities, now)}
             turned[hazard] = check(connection, settings, hazard, communities, now, waiting)
             served[hazard] = _served(connection, hazard, communities, now)
         due &= {at.id for each in served.values() for at in each}

@@ -69,6 +69,10 @@ def clear_alarm(connection: Connection, settings: AlertSettings, key: str, now: 
     if was := connection.scalar(ending.returning(alarms.c.cause)):
         log.warning("Operator alarm cleared: %s", key, extra={"alarm": key})
         told = recipients(connection, settings, now)
+        others = select(alarms.c.key).where(alarms.c.cleared_at.is_(None))
+        if _part(key) in map(_part, connection.scalars(others)):
+            # An SMS cannot say which alarm is over, and the part is not working again yet.
+            told = [to for to in told if not settings.all_channels[to.routes[0].channel].templated]
         text = Phrase("The alarm was: {was}", was=load_phrase(was))
         _tell(connection, settings, drafts(settings, told, CLEARED, key, text, now), now)
 
@@ -88,6 +92,10 @@ def _tell(
         if last.get((to.staff_id, to.routes[0].channel)) != said.text
     ]
     enqueue(connection, settings, news, now)
+
+
+def _part(key: str) -> str:
+    return key.partition(":")[0]
 
 
 def standing_since(connection: Connection, key: str) -> datetime | None:
@@ -119,7 +127,7 @@ def drafts(
     text: Phrase | None,
     now: datetime,
 ) -> list[Draft]:
-    part = term("part", key.partition(":")[0])
+    part = term("part", _part(key))
     state = Phrase("failing") if kind == ALARM else Phrase("working again")
 
     def draft(to: Recipient) -> Draft:

@@ -121,15 +121,19 @@ class Budget:
 
 
 def of_phones(
-    connection: Connection, settings: AlertSettings, phones: Collection[str], now: datetime
+    connection: Connection,
+    settings: AlertSettings,
+    name: str,
+    phones: Collection[str],
+    now: datetime,
 ) -> dict[str, Budget]:
-    """The SMS that have left. A phone that has had none is not `in` it."""
+    """For each phone that has any: the SMS that have left, and those rejected on this channel."""
     theirs = bulk.among(connection, m.address, phones) & bulk.then(m.reference.is_not(None))
     budgets = defaultdict[str, Budget](Budget)
     for row in _today(connection, settings, theirs, m.tried_at, now):
         if row.copies:
             budgets[row.address].had += [row] * row.copies
-        if row.state == State.FAILED and row.sent_at:
+        if row.is_sms and row.channel == name and row.state == State.FAILED and row.sent_at:
             budgets[row.address].rejected.append(row)
     return budgets
 
@@ -167,6 +171,7 @@ def _today(
         *m["id", "recipient", "staff_id", "channel", "address", "kind", "level", "hazards"],
         *m["text", "state", "created_at", "tried_at", "sent_at", "fallback_of"],
         m.told.is_not(None).label("warns"),
+        m.channel.in_(sms).label("is_sms"),
         case((m.channel.in_(sms), copies.scalar_subquery()), else_=0).label("copies"),
     )
     found = found.where(theirs, m.expires_at > midnight, m.rings_for.is_(None))

@@ -41,7 +41,7 @@ def ration(
     if limit is None or not asking:
         return sendable
     today = days.local_day(now, settings.zone)
-    budgets = budget.of_phones(connection, settings, {each.address for each in asking}, now)
+    budgets = budget.of_phones(connection, settings, name, {each.address for each in asking}, now)
     if not (asking := [each for each in asking if each.address in budgets]):
         return sendable
     people = {each.staff_id for each in asking if each.staff_id}

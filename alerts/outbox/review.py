@@ -80,7 +80,9 @@ def _to_try(
     trials = [each.last.retried_at or _failed_at(each) for each in owed if len(each.tries) > 1]
     if trials and now - max(trials) < gap:
         return []
-    spent = budget.of_phones(connection, settings, {each.last.address for each in rested}, now)
+    spent = budget.of_phones(
+        connection, settings, name, {each.last.address for each in rested}, now
+    )
     ready = [each for each in rested if not spent[each.last.address].is_resting(now)]
     # In turn, so that one wrong number does not stand for all, and none has its day used up.
     return sorted(

@@ -65,9 +65,12 @@ def serving_stations(
     found: list[Station | None] = [None] * len(places)
     if not known:
         return found
-    for choice in (known, [each for each in known if each.until > now - SILENT]):
+    reporting = [each for each in known if each.until > now - SILENT]
+    for choice in (known, reporting) if len(reporting) < len(known) else (known,):
         best = nearest(places, [(each.latitude, each.longitude) for each in choice], REACH_KM)
-        found = [choice[n] if n >= 0 else last for n, last in zip(best, found, strict=True)]
+        found = [
+            choice[n] if n >= 0 else last for n, last in zip(best.tolist(), found, strict=True)
+        ]
     return found
 
 

@@ -11,6 +11,8 @@ from db.errors import HeatpatrolError
 
 #: Far more than anyone prints or signs, and under what a sheet can hold.
 MAX_ROWS = 200_000
+#: Up to this many rows are held in memory, where a text that repeats is written only once.
+IN_MEMORY_ROWS = 60_000
 HEADING_ROW = 2
 LINE_POINTS = 15
 A4 = 9
@@ -88,7 +90,7 @@ def _lines(value: Cell, room: int) -> int:
 
 @contextmanager
 def workbook(
-    file: IO[bytes], language: str
+    file: IO[bytes], language: str, rows: int = 0
 ) -> Iterator[Callable[[str, str, str, Sequence[Column]], Form]]:
     """Gives a function that begins a sheet."""
     import xlsxwriter
@@ -103,14 +105,14 @@ def workbook(
         sheet.cells(headings, bold=True, bg_color="#E8EDF2")
         return sheet
 
-    with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
+    with xlsxwriter.Workbook(file, {"constant_memory": rows > IN_MEMORY_ROWS}) as book:
         yield new_form
 
 
 @contextmanager
 def form(
-    file: IO[bytes], title: str, subtitle: str, columns: Sequence[Column], language: str
+    file: IO[bytes], title: str, subtitle: str, columns: Sequence[Column], language: str, rows: int
 ) -> Iterator[Form]:
-    """A workbook of one sheet."""
-    with workbook(file, language) as new_form:
+    """A workbook of one sheet, with about so many `rows`."""
+    with workbook(file, language, rows) as new_form:
         yield new_form(title, title, subtitle, columns)

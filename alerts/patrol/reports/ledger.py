@@ -72,7 +72,7 @@ def write_ledger(
     cases = _problems(connection, wanted)
     query = visits_where(*wanted).order_by(None)
     query = query.order_by(v.day, v.community_id, v.staff_id, v.rank.nulls_last(), v.resident_id)
-    with form(file, title, subtitle, COLUMNS, language) as sheet:
+    with form(file, title, subtitle, COLUMNS, language, totals.due) as sheet:
         erased, semicolon = (each.say(language) for each in (Phrase("(erased)"), SEMICOLON))
         zone, unit = settings.zone, settings.degrees
         for number, row in enumerate(connection.execute(query).yield_per(1000), 1):

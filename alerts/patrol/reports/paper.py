@@ -63,7 +63,7 @@ def write_lists(
     guide = GUIDE.say(language, call=call_ambulance(settings.ambulance))
     unit = settings.degrees
     columns = COLUMNS | ({"room_c": ROOM_F} if unit == FAHRENHEIT else {})
-    with form(file, title, guide, list(columns.values()), language) as sheet:
+    with form(file, title, guide, list(columns.values()), language, len(visits)) as sheet:
         for line in lines(visits, settings, language):
             if line["room_c"] is not None:
                 line["room_c"] = round(unit.shown(line["room_c"]), 1)

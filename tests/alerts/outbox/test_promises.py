@@ -6,7 +6,7 @@ from datetime import time, timedelta
 import pytest
 
 from alerts.days import QuietHours, next_time
-from alerts.outbox.alarms import raise_alarm
+from alerts.outbox.alarms import clear_alarm, raise_alarm
 from alerts.risk.declarations import Declaration, declare
 from alerts.wording.phrases import Phrase
 from daemon.doctor.outside import check_channels
@@ -217,7 +217,7 @@ def test_attempts_that_never_left_do_not_use_up_a_leads_six(small_office, start)
     assert arrived(sms) == {LEAD: 6}
 
 
-def test_two_alarms_that_an_sms_words_alike_make_one_sms(small_office, start):
+def test_an_sms_says_once_that_a_part_fails_and_when_all_of_it_works_again(small_office, start):
     sms = start(AliyunMock())
     office = small_office(sms=sms.settings())
     add_roster(office.database, 1, 0)
@@ -229,6 +229,12 @@ def test_two_alarms_that_an_sms_words_alike_make_one_sms(small_office, start):
     parts = [each.values["part"] for each in sms.received]
     assert len(parts) == 3
     assert parts[0] == parts[2] != parts[1]
+
+    for key, count in (("station:a", 3), ("station:b", 3), ("station:c", 4)):
+        with office.database.write() as connection:
+            clear_alarm(connection, office.settings, key, office.now)
+        office.live(MINUTES)
+        assert len(sms.received) == count
 
 
 def test_a_refused_notice_is_sent_after_the_repair(office, start):
