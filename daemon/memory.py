@@ -8,7 +8,7 @@ from typing import cast
 
 #: XGBoost and httpx import these wherever they are installed: 70 MiB that the service never uses.
 UNUSED = ("sklearn", "rich", "pygments", "xgboost.sklearn")
-M_ARENA_MAX = -8
+M_ARENA_MAX, PR_SET_THP_DISABLE = -8, 41
 
 
 def keep_small() -> None:
@@ -18,6 +18,8 @@ def keep_small() -> None:
     if glibc := _glibc():
         # Otherwise each thread gets an arena, and each arena keeps its own freed memory.
         glibc.mallopt(M_ARENA_MAX, 1)
+        # Allocators ask for huge pages, each of which takes 2 MiB however little is in it.
+        glibc.prctl(PR_SET_THP_DISABLE, *map(ctypes.c_ulong, (1, 0, 0, 0)))
     import numpy as np
 
     # SciPy, which XGBoost imports, copies all of NumPy's names, and so would load these tools.
