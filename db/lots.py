@@ -48,6 +48,16 @@ def update(connection: Connection, lot_ids: Collection[int], **values: Any) -> N
         )
 
 
+def carrying_attempt(number: int) -> Condition:
+    """Of a lot's attempts up to `number`, the last that was not turned away.
+
+    What the provider's records say of a message, they say of this one.
+    """
+    a, other = lot_attempts.c, lot_attempts.alias().c
+    possible = other.lot_id == a.lot_id, other.number <= number, other.outcome != "retry"
+    return a.number == select(func.max(other.number)).where(*possible).scalar_subquery()
+
+
 def members(by_lot: Iterable[list[int]]) -> list[int]:
     return [each for ids in by_lot for each in ids]
 

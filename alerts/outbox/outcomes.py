@@ -20,7 +20,7 @@ from alerts.outbox.channel_state import PAUSE, ChannelState
 from alerts.outbox.messages import State, because
 from alerts.wording.phrases import Phrase
 from db import bulk, jobs
-from db.lots import hold, isolate, members
+from db.lots import carrying_attempt, hold, isolate, members
 from db.tables.base import Instant
 from db.tables.messages import lot_attempts, lots, provider_ids
 
@@ -165,7 +165,8 @@ def _settle(
     """Returns the messages that were still ours: a receipt or a later claim may have come first."""
     a = lot_attempts.c
     last = lot_attempts.update().where(bulk.among(connection, a.lot_id, by_lot))
-    last = last.where(a.number == ending.number, a.outcome == "unknown")
+    meant = carrying_attempt(ending.number) if ending.looked_up else a.number == ending.number
+    last = last.where(meant, a.outcome == "unknown")
     last = last.values(outcome=ATTEMPT_OUTCOMES.get(ending.verdict, "retry"))
     if ending.denied and not ending.looked_up:
         last = last.values(doubt=repeats.ERROR)

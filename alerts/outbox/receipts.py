@@ -17,7 +17,7 @@ from alerts.outbox.channel_state import lock
 from alerts.outbox.messages import State, because
 from db import bulk
 from db.engine import Database
-from db.lots import change, hold, isolate, members
+from db.lots import carrying_attempt, change, hold, isolate, members
 from db.tables.messages import attempts, lot_attempts, lots, messages
 
 if TYPE_CHECKING:
@@ -186,7 +186,7 @@ def _apply(
         theirs = isolate(connection, ids)
         connection.execute(
             lot_attempts.update()
-            .where(bulk.among(connection, a.lot_id, theirs), a.number == number)
+            .where(bulk.among(connection, a.lot_id, theirs), carrying_attempt(number))
             .where(a.outcome != State.DELIVERED)
             .values(outcome=state, **because(reason))
             .values(finished_at=func.coalesce(a.finished_at, a.started_at))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.simulator import oracle
+from tests.support.simulator import faults, oracle
 from tests.support.simulator.__main__ import failure
 from tests.support.simulator.service import Service
 
@@ -26,6 +26,13 @@ def test_a_broken_promise_is_told_with_its_seed_and_story(service, monkeypatch):
     first, set_up, *_ = failure(service, 3).splitlines()
     assert re.match("Seed 3, .* Promise 1 Owned: .* is on nobody's list", first)
     assert "Channels: " in set_up
+
+
+@pytest.mark.parametrize("name", faults.FAULTS)
+def test_an_old_fault_can_still_be_put_back(name):
+    assert all(
+        text != (faults.ROOT / file).read_text() for file, text in faults.patched(name).items()
+    )
 
 
 def test_the_oracle_shares_no_code_with_the_product():

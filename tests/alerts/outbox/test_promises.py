@@ -12,6 +12,7 @@ from alerts.wording.phrases import Phrase
 from daemon.doctor.outside import check_channels
 from daemon.health import health
 from db.history.messages import fate
+from db.tables.messages import attempts
 from tests.support import seed
 from tests.support.delivery import add_roster, phone
 from tests.support.providers import (
@@ -325,6 +326,30 @@ def test_three_unanswered_attempts_are_not_the_last_if_the_records_show_that_non
     office.warn(community_ids=[2])
     office.live(10 * MINUTES)
     assert arrived(sms) == Counter({phone(1): copies, phone(2): 1})
+
+
+def test_an_sms_that_is_found_late_is_put_down_to_an_attempt_that_can_have_carried_it(
+    small_office, start
+):
+    sms = start(AliyunMock(lag=9999))
+    sms.fault = lambda call: None if is_lookup(call) else "reset_after"
+    office = small_office(sms=sms.settings(settle_seconds=3))
+    add_roster(office.database, 1)
+    office.warn()
+    office.run()
+    while len(sms.received) < 2:
+        office.run(1)
+    # Another passes, so the third need not wait. It stops at the provider's front door.
+    sms.fault = lambda call: "reset" if call.method == "GET" else None
+    office.tell(seed.add_staff(office.database, phone=LEAD), "problems")
+    while "retry" not in office.attempts():
+        office.run(1)
+    sms.lag = 0
+    office.live(10 * MINUTES)
+    [warning] = office.messages(staff_id=1)
+    tried = seed.rows(office.database, attempts, attempts.c.message_id == warning.id)
+    assert (warning.state, arrived(sms)[phone(1)]) == ("delivered", 2)
+    assert [each.outcome for each in tried] == ["unknown", "delivered", "retry"]
 
 
 def test_dingtalk_shows_a_repeated_post_once(small_office, start):

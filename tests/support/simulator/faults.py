@@ -32,7 +32,7 @@ FAULTS = {
         ("daemon/health.py", "not unreached.overdue(connection, settings, now)", "True"),
     ],
     "an SMS waits for ever on lookups": [
-        ("alerts/outbox/outcomes.py", "and _waited_enough(channel, message, now)", "and False"),
+        ("alerts/outbox/outcomes.py", "if abs(now - since) >= LOOKUP_PATIENCE", "if False"),
     ],
     "repeats without end": [("alerts/outbox/repeats.py", "MOST_COPIES = 3", "MOST_COPIES = 999")],
     "a reply of zeros is believed": [
