@@ -48,8 +48,8 @@ class Round(NamedTuple):
 def round_of(connection: Connection, staff_id: int, day: date, *seen: ColumnElement[bool]) -> Round:
     query = visits_where(v.staff_id == staff_id, v.day == day, r.retired_at.is_(None), lives_there)
     found = Round([], [])
-    for row in connection.execute(query.where(*seen)):
-        (found.to_do if row.outcome in (None, NO_ANSWER) else found.done).append(row)
+    for row in connection.execute(query.add_columns(to_do.label("to_do")).where(*seen)):
+        (found.to_do if row.to_do else found.done).append(row)
     return found
 
 
