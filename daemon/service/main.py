@@ -55,12 +55,13 @@ class Service:
         self._pulse_at = 0.0
 
     def start(self) -> None:
-        context = self.context
-        self._serve_pages()
-        give_back()
-        with context.database.read() as connection:
-            self._describe(connection)
-            self.outage.remember_recipients(connection)
+        # Should the database fail just now, the loop reports it and makes up for this.
+        with suppress(DBAPIError):
+            self._serve_pages()
+            give_back()
+            with self.context.database.read() as connection:
+                self._describe(connection)
+                self.outage.remember_recipients(connection)
         if not self.settings.broker:
             self.queue.start_worker()
         self.schedule.start()

@@ -72,6 +72,16 @@ class Parts:
             return [self.kill_daemon] * 2
         return [self.kill_workers, self.kill_daemon, self.restart_redis, self.restart_postgres]
 
+    def wait_for(self, condition, what, **pace):
+        """Nothing restarts a process that ends by itself, so that fails at once."""
+
+        def met():
+            for each in (self.daemon, *self.workers):
+                assert each.poll() is None, each.log.read_text()
+            return condition()
+
+        wait_for(met, 300, what, **pace)
+
     def kill_workers(self):
         for each in self.workers:
             each.kill()
@@ -123,11 +133,13 @@ def fault_run(folder, recipients, *, embedded, lag=1, rounds=1, share=0.02, seed
         for number, blow in enumerate(blows, 1):
             # Spread over the first part of the work, each after the service has sent again.
             mark = max(_taken(sms, hook) + 1, recipients * 0.5 * number / len(blows))
-            wait_for(lambda mark=mark: _taken(sms, hook) >= mark or _settled(database), 300)
+            parts.wait_for(
+                lambda mark=mark: _taken(sms, hook) >= mark or _settled(database), "more sending"
+            )
             if not _settled(database):
                 blow()
                 landed.append(blow.__name__)
-        wait_for(lambda: _settled(database) >= recipients, 280, "the end of the queue", pause=0.5)
+        parts.wait_for(lambda: _settled(database) >= recipients, "the end of the queue", pause=0.5)
         counts = _audit(database, sms, hook, recipients)
         faults = sms.fault.count + hook.fault.count
         return Findings(recipients, landed, faults, *counts, round(time.monotonic() - began, 1))

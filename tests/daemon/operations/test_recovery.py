@@ -1,5 +1,6 @@
 """Real processes, and the failures of the machines under them."""
 
+import re
 import resource
 import signal
 import socket
@@ -65,6 +66,32 @@ def test_a_database_that_is_down_at_start_or_later_is_waited_for(
         recorded = rows(database, alarms, alarms.c.key == "database")
         assert [bool(each.cleared_at) for each in recorded] == [True, True]
         assert [deployment.stop(each) for each in (daemon, worker)] == [0, 0]
+
+
+@pytest.mark.parametrize("table", ["signing_keys", "communities"])
+def test_a_database_that_fails_while_the_daemon_starts_does_not_end_it(
+    site, deployment, postgres, table
+):
+    site.configure(postgres, web={"enabled": True})
+    site.open_meteo.weather = HOT
+    cut_off = text(
+        "SELECT pg_terminate_backend(pid) FROM pg_stat_activity "
+        "WHERE datname = current_database() AND wait_event = 'relation'"
+    )
+
+    def was_cut_off():
+        with postgres.read() as connection:
+            return connection.scalar(cut_off)
+
+    # The lock holds the daemon at that point of its start.
+    with postgres.write() as connection:
+        connection.execute(text(f"LOCK TABLE {table}"))
+        daemon = deployment.start("run", ready=None)
+        wait_for(was_cut_off)
+    wait_for(lambda: site.levels() == [3] * 3 or daemon.poll() is not None)
+    assert daemon.poll() is None, daemon.log.read_text()
+    address = re.search(r"The dashboard is at (\S+)", daemon.log.read_text())[1]
+    assert httpx.get(address, follow_redirects=True, trust_env=False).status_code == 200
 
 
 def test_a_file_that_is_no_database_is_not_waited_for(deployment):
