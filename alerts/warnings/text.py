@@ -49,7 +49,9 @@ def _headline(
     settings: RiskSettings, items: list[Item], language: str, workload: tuple[int, int] | None
 ) -> tuple[str, dict[str, str]]:
     news, standing = [each for each in items if each.news], [each for each in items if each.level]
-    declared = [each for each in news if each.news is News.DECLARED]
+    # A declaration's words are for its own places, and would hide a warning of any other.
+    raised = any(each.news in (News.OPENS, News.RISES, News.MORNING) for each in news)
+    declared = [each for each in news if each.news is News.DECLARED and not raised]
     # "Three communities are clear" would read as an all-clear for those that are not.
     one_cleared = len(_places(news)) == 1 and not any(each.level for each in news)
     about = declared or (news if one_cleared or not standing else standing)
