@@ -17,6 +17,7 @@ from alerts.outbox.channel_alarms import template_faults
 from alerts.outbox.channel_state import ChannelState
 from alerts.outbox.dispatch import check_keys
 from alerts.patrol.digests import UNTOLD
+from alerts.patrol.emergencies import any_unheard
 from alerts.risk.communities import Community
 from alerts.risk.grading import INDEX
 from alerts.risk.hazards import HAZARDS
@@ -119,6 +120,11 @@ def check_channels(
     if standing_since(connection, UNTOLD):
         text = Phrase("Some problems could be told to nobody today.")
         yield Finding("channels", "fail", text, Phrase("Phone their leads, and add a group robot."))
+    if any_unheard(connection, settings):
+        text = Phrase("An emergency has reached nobody, and nobody has taken it on.")
+        yield Finding(
+            "channels", "fail", text, Phrase("Open the progress page, and phone its lead.")
+        )
     troubled = troubled_channels(connection, settings, now)
     lacking, late = (
         template_faults(connection, settings),

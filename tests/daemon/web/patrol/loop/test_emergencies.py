@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from daemon.doctor.outside import check_channels
 from daemon.health import health
 from db.tables.access import tokens
 from db.tables.roster import staff
@@ -33,6 +34,17 @@ def test_a_real_person_is_messaged_at_once_or_the_page_says_that_nobody_is(day):
     assert ("没能发给任何人" in page.text) == (not day.first)
     assert 'href="tel:13800138002"' in page.source
     assert is_sending(day) == bool(day.first)
+
+
+def test_the_doctor_names_an_emergency_that_only_its_reporter_knows_of(day_with):
+    day = day_with("sms")
+    with day.database.write() as connection:
+        connection.execute(staff.update().where(staff.c.role != "patrol").values(phone=None))
+    day.door(0).press("紧急情况")
+    assert not is_sending(day)
+    with day.database.read() as connection:
+        found = check_channels(connection, day.settings, day.now, probe=False)
+        assert any("An emergency has reached nobody" in each.finding.say("en") for each in found)
 
 
 def test_needs_help_and_missing_hands_reach_somebody_too(day):
