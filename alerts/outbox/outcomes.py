@@ -32,6 +32,7 @@ LOOKUP_PATIENCE = timedelta(minutes=3)
 #: When to ask for a receipt: soon if none is pushed, else only once it seems to have gone astray.
 FIRST_CHECK = {False: timedelta(seconds=20), True: timedelta(minutes=10)}
 
+ENDED = {"due_at": None, "check_at": None}
 TAKEN = (Verdict.ACCEPTED, Verdict.PART_ACCEPTED, Verdict.DELIVERED)
 TROUBLE = (Verdict.BROKEN, Verdict.THROTTLED, Verdict.UNKNOWN, Verdict.RETRY)
 ATTEMPT_OUTCOMES = {
@@ -192,9 +193,9 @@ def _next_step(channel: Channel, ending: _Ending, now: datetime) -> dict[str, An
             check_at = now + FIRST_CHECK[channel.replies] if channel.lookups_per_second else None
             return {"state": State.ACCEPTED, "due_at": None, "sent_at": now, "check_at": check_at}
         case Verdict.DELIVERED:
-            return {"state": State.DELIVERED, "due_at": None, "sent_at": now, "delivered_at": now}
+            return {"state": State.DELIVERED, **ENDED, "sent_at": now, "delivered_at": now}
         case Verdict.FAILED if ending.looked_up:
-            return {"state": State.FAILED, "due_at": None, "sent_at": lots.c.tried_at}
+            return {"state": State.FAILED, **ENDED, "sent_at": lots.c.tried_at}
         case Verdict.FAILED | Verdict.BAD_VALUE:
             return {"state": State.FAILED, "due_at": None}
         case Verdict.PART_ACCEPTED:
@@ -204,6 +205,9 @@ def _next_step(channel: Channel, ending: _Ending, now: datetime) -> dict[str, An
                 "due_at": lots.c.created_at,
                 "part": ending.part + 1,
             }
+        case Verdict.ABSENT if channel.lists_every_send:
+            # Should it end unsent, it is asked about again: see `receipts._is_asked`.
+            return {"state": State.PENDING, "due_at": now, "check_at": now}
         case Verdict.ABSENT | Verdict.BROKEN:
             wait = 0
         case Verdict.BAD_TEMPLATE:

@@ -7,11 +7,12 @@ from collections.abc import Callable, Sequence
 from datetime import datetime, timedelta
 from typing import TYPE_CHECKING
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import ColumnElement, Connection, FromClause, func, select
 
 from alerts.channels.base import Channel, Outgoing
 from alerts.channels.exchange import Answer, Outcome, Receipt, Refusal, Report, Verdict
 from alerts.channels.settings import AlertSettings
+from alerts.channels.sms import NO_RECORD
 from alerts.outbox import calls, fallback, repeats
 from alerts.outbox.channel_state import lock
 from alerts.outbox.messages import State, because
@@ -74,10 +75,17 @@ def poll(
     asyncio.run(ask_all())
     waiting = select(func.min(lots.c.check_at)).where(lots.c.check_at.is_not(None))
     with database.read() as connection:
-        times = [connection.scalar(waiting.where(lots.c.channel == name)) for name in channels]
+        times = [connection.scalar(waiting.where(_is_asked(lots, name, now))) for name in channels]
     times += [now + PULL_EVERY for each in channels.values() if each.queues]
     soonest = min(filter(None, times), default=None)
     return soonest and max(soonest, now + SECOND)
+
+
+def _is_asked(of: FromClause, name: str, now: datetime) -> ColumnElement[bool]:
+    """Those accepted, and those that ended with an unanswered attempt, which counts against a phone
+    until the records show a later SMS and not this one."""
+    in_doubt = of.c.due_at.is_(None) & (of.c.tried_at < repeats.on_record_until(name, now))
+    return (of.c.channel == name) & bulk.then((of.c.state == State.ACCEPTED) | in_doubt)
 
 
 async def _ask(
@@ -107,9 +115,9 @@ async def _look_up_due(
 
     last = (attempts.c.message_id == messages.c.id) & (attempts.c.number == messages.c.tries)
     due = (
-        select(*_OUTGOING, attempts.c.provider_id)
+        select(*_OUTGOING, attempts.c.provider_id, messages.c.state)
         .join(attempts, last)
-        .where(messages.c.channel == name, messages.c.check_at <= now)
+        .where(_is_asked(messages, name, now), messages.c.check_at <= now)
         .order_by(messages.c.check_at, messages.c.first_id)
         .limit(line.channel.lookups_per_second)
     )
@@ -117,19 +125,23 @@ async def _look_up_due(
         rows = connection.execute(due).all()
     if not rows:
         return
-    asking = (line.look_up(Outgoing(*fields), provider_id) for *fields, provider_id in rows)
+    asking = (line.look_up(Outgoing(*fields), provider_id) for *fields, provider_id, _ in rows)
     found = await asyncio.gather(*asking)
-    later = defaultdict(list)
-    for row in rows:
-        later[_next_check(line.channel, abs(now - row.tried_at), now)].append(row.id)
+    later, absent = defaultdict(list), []
+    for row, fate in zip(rows, found, strict=True):
+        sent = row.state == State.ACCEPTED
+        never_left = not sent and fate == NO_RECORD
+        at = None if never_left else _next_check(line.channel, abs(now - row.tried_at), now)
+        later[at].append(row.id)
+        if never_left or (sent and row.tries > 1 and fate.only_copy):
+            absent.append(row.id)
     with database.write(lock(name)) as connection:
         hold(connection, [row.id for row in rows])
         for at, ids in later.items():
             change(connection, ids, check_at=at)
         fates = {(row.id, row.tries): fate for row, fate in zip(rows, found, strict=True)}
         _apply(connection, settings, name, fates, now)
-        once = [id_ for (id_, tries), fate in fates.items() if tries > 1 and fate.only_copy]
-        repeats.note_only_copy(connection, once)
+        repeats.note_absent(connection, absent)
 
 
 def _next_check(channel: Channel, age: timedelta, now: datetime) -> datetime | None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, ScalarSelect, func, select
 
 from alerts.channels.base import Channel, Outgoing
 from alerts.channels.settings import AlertSettings
@@ -71,18 +71,23 @@ def note_no_record(
     Records may lag by any amount. So an unanswered attempt is cleared only once they show an SMS
     that was sent after it.
     """
-    a, m = lot_attempts.c, lots.c
+    a = lot_attempts.c
     never_left = a.doubt == ERROR
     if channel.lists_every_send and tries >= MOST_COPIES:
-        shown = select(func.max(m.tried_at)).where(m.channel == name, m.state == State.DELIVERED)
-        shown = shown.where(m.created_at > now - timedelta(days=1))
-        never_left |= (a.outcome == State.UNKNOWN) & (a.started_at < shown.scalar_subquery())
+        never_left |= (a.outcome == State.UNKNOWN) & (a.started_at < on_record_until(name, now))
     theirs = lot_attempts.update().where(bulk.among(connection, a.lot_id, lot_ids), never_left)
     connection.execute(theirs.values(doubt=ABSENT))
 
 
-def note_only_copy(connection: Connection, ids: Collection[int]) -> None:
-    """These were accepted at last and are on record once, so no earlier attempt left."""
+def on_record_until(name: str, now: datetime) -> ScalarSelect[datetime]:
+    """When the last SMS left that the provider's records have shown."""
+    m = lots.alias().c
+    shown = select(func.max(m.tried_at)).where(m.channel == name, m.state == State.DELIVERED)
+    return shown.where(m.created_at > now - timedelta(days=1)).scalar_subquery()
+
+
+def note_absent(connection: Connection, ids: Collection[int]) -> None:
+    """The records account for these messages, and none of their unanswered attempts is there."""
     a = lot_attempts.c
     if theirs := isolate(connection, ids):
         unanswered = bulk.among(connection, a.lot_id, theirs), a.outcome == State.UNKNOWN

@@ -218,6 +218,36 @@ def test_attempts_that_never_left_do_not_use_up_a_leads_six(small_office, start)
     assert arrived(sms) == {LEAD: 6}
 
 
+def test_nor_does_one_of_a_warning_that_was_replaced(small_office, start):
+    sms = start(AliyunMock())
+    office = small_office(sms=sms.settings())
+    add_roster(office.database, 1, 0)
+    lead = add_lead(office)
+    sms.fault = lambda call: None if is_lookup(call) else "reset"
+    office.warn((2, 2, 2))
+    office.live(1)
+    sms.fault = lambda call: None
+    office.warn()
+    for _ in range(6):
+        office.live(5 * MINUTES)
+        office.tell(lead, "problems")
+    office.live(MINUTES)
+    assert arrived(sms) == {LEAD: 6}
+
+
+def test_a_declaration_hides_no_warning_that_leaves_with_it(small_office, start):
+    sms = start(AliyunMock())
+    office = small_office(sms=sms.settings())
+    add_roster(office.database, 2, 0)
+    seed.add_staff(office.database, "组长乙", [1, 2], "lead", phone=LEAD)
+    what = Declaration("heat", 2, "停电", "值班员", office.now + timedelta(hours=1))
+    declare(office.database, office.settings, [1], what, office.now)
+    office.warn(community_ids=[2])
+    office.live(MINUTES)
+    [got] = sms.received
+    assert (got.values["place"], got.values["level"]) == ("示例2村等", "最高为严重")
+
+
 def test_an_sms_says_once_that_a_part_fails_and_when_all_of_it_works_again(small_office, start):
     sms = start(AliyunMock())
     office = small_office(sms=sms.settings())
