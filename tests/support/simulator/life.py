@@ -58,6 +58,8 @@ STEPS = 24
 class Life:
     def __init__(self, service, seed):
         self.service, self.dice, self.story = service, random.Random(seed), []
+        # The product's waits between tries are drawn too.
+        random.seed(seed)
         dice, self.weather = self.dice, Weather(seed)
         self.channels = dice.choice(SET_UPS)
         self.roster = Roster.without(*dice.choice([(), (), ("Lucas",), ("Dora",)]))

@@ -79,7 +79,7 @@ class Oracle:
         self.declarations, self.declared = {}, set()
         self.problems, self.untaken = set(), {}
         #: Where each person has served, by day, and how often people have asked for a message.
-        self.served, self.asked, self.reports = defaultdict(set), Counter(), set()
+        self.served, self.asked, self.reports = defaultdict(set), Counter(), Counter()
         self._fresh, self.holders, self._wanted, self._seen = set(), {}, {}, 0
         self._troubled, self.listed = set(), set()
         #: When each resident's last emergency was reported, and who entered each visit's result.
@@ -138,7 +138,7 @@ class Oracle:
             self._reported = len(self.inbox)
         key, place = (resident, "emergency"), self.roster.home(resident)
         if outcome == "emergency":
-            self.reports.add((f"{self.now:%H:%M}", who))
+            self.reports[f"{self.now:%H:%M}", who] += 1
             self._times[resident] = f"{self.now:%H:%M}"
             self._alert(who, resident, is_new=key not in before)
         elif key in before - self.entries.open_problems() and resident in self.untaken:
@@ -213,7 +213,10 @@ class Oracle:
                 TRUE,
                 f"the declaration “{reason}” for {reader}",
                 lambda reader=reader: [r for r in self._able(place) if r == reader],
-                lambda m: DECLARATION in m.text or not self.calm_at(m.at),
+                # With another place's warning, it comes in that warning's words.
+                lambda m: (
+                    re.search(f"{DECLARATION}|elsewhere is", m.text) or not self.calm_at(m.at)
+                ),
                 holds=lambda: reason in self.declarations and tonight(),
                 at_once=self.calm,
             )
@@ -325,6 +328,9 @@ class Oracle:
             burst = sum(abs(at - each) < 25 * MINUTE for each in same)
             copies = max(burst, sum(each not in self._troubled for each in same))
             asked = max(self.asked[word, day] for word in ("", *re.findall("[a-z]+", text)))
+            if found := re.search(EMERGENCY, text):
+                # Two from one paper list are two messages, in the same words.
+                asked = self.reports[found[2], found[4]]
             require(copies <= 3 * max(1, asked), FLOOD, f"{said} {copies} times")
             plain = [m for m in todays if m.channel == "sms" and not re.search(URGENT, m.text)]
             spare = message not in plain[6:] or DECLARATION in text
@@ -393,10 +399,17 @@ class Oracle:
         # Whoever has just found a door shut knows of it.
         unaware = {h for r, h in self.holders.items() if h not in self._recorders[r, self.today]}
         for holder in sorted(unaware & {*working}) if self.is_daytime else ():
+            # A list of nothing but shut doors is also told by the digest of those.
+            theirs = ((r, self.today) for r, h in self.holders.items() if h == holder)
+            word = (
+                f"{WARNING}|did not answer"
+                if all(map(self.entries.outcomes.get, theirs))
+                else WARNING
+            )
             for reader in self._readers(holder):
                 wanted[OWNED, f"word to {reader} of {holder}'s list of {self.today}"] = (
                     reader,
-                    lambda m: m.at.date() == self.today and re.search(WARNING, m.text),
+                    lambda m, word=word: m.at.date() == self.today and re.search(word, m.text),
                 )
         self._wanted = wanted
         for (promise, what), (reader, is_it) in wanted.items():
