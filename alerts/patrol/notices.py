@@ -1,14 +1,15 @@
 """Messages about the patrol. They give numbers and staff names, never a resident's details."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from alerts.days import local_day, out_of_date_at
+from alerts.days import local_day
 from alerts.outbox import budget
-from alerts.outbox.messages import EMERGENCY, MENTIONS, Draft, Subject, compose, enqueue
+from alerts.outbox.expiry import expiry
+from alerts.outbox.messages import MENTIONS, Draft, Subject, compose, enqueue
 from alerts.patrol.settings import PatrolSettings
 from alerts.people import routes
 from alerts.people.routes import Recipient
@@ -19,7 +20,6 @@ from alerts.wording.formats import day_name, places_name
 from alerts.wording.phrases import Phrase, worded
 from alerts.wording.templates import Words
 
-EMERGENCY_LIFE = timedelta(hours=12)
 #: Channels with room get this many names in full.
 NAMES_SHOWN = 30
 
@@ -162,8 +162,7 @@ class Audience:
         if notice.mentions:
             values[MENTIONS] = " ".join(map(str, sorted(notice.mentions)))
         words = Words(notice.template, values, tuple(map(shown, notice.details)))
-        ends = out_of_date_at(self.settings.quiet_hours, self.now, zone)
-        ends = self.now + EMERGENCY_LIFE if notice.kind == EMERGENCY else ends
+        ends = expiry(notice.kind, self.settings.quiet_hours, self.now, zone)
         about = [Subject(each.id, "", local_day(self.now, each.zone), SEVERE) for each in where]
         return to, compose(
             self.settings, to, words, kind=notice.kind, level=SEVERE, expires_at=ends, about=about

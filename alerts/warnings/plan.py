@@ -9,15 +9,15 @@ from sqlalchemy import Connection, exists, select
 
 from alerts.channels.console import CONSOLE
 from alerts.channels.settings import AlertSettings
-from alerts.days import local_day, next_time, out_of_date_at
+from alerts.days import local_day, next_time
 from alerts.outbox.alarms import clear_alarm, raise_alarm
+from alerts.outbox.expiry import expiry
 from alerts.outbox.messages import Content, Draft, State, Subject, because, compose, enqueue
 from alerts.people.routes import Recipient
 from alerts.people.team import Cover, Scope
 from alerts.risk.hazards import SEVERE
 from alerts.warnings.level_changes import announce_changes
 from alerts.warnings.owed import Owed, revise
-from alerts.warnings.rules import News
 from alerts.warnings.situation import Situations, Topic, close_morning, read_situations
 from alerts.warnings.text import word
 from alerts.warnings.told import Posts, Reader, group_readers, staff_posts, staff_readers
@@ -174,17 +174,13 @@ class _Planner:
     def _content(self, to: Recipient, news: Owed, load: tuple[int, int] | None) -> Content:
         channel, items = self.settings.all_channels[to.routes[0].channel], news.items
         zone, quiet = items[0].topic.community.zone, self.settings.quiet_hours
-        ends = self.situations.times[zone].out_of_date_at
-        if news.kind is News.DECLARED:
-            # Quiet hours do not hold it back, so neither their start nor their end outdates it.
-            ends = out_of_date_at(quiet, ends, zone)
         return compose(
             self.settings,
             to,
             word(self.settings, news, to.language, load, lines=not channel.templated),
             kind=news.kind.value,
             level=max(each.level for each in items),
-            expires_at=ends,
+            expires_at=expiry(news.kind, quiet, self.now, zone),
             about=[Subject(i.topic.community.id, i.topic.hazard, i.day, i.level) for i in items],
             told=news.told,
         )

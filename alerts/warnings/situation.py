@@ -10,7 +10,7 @@ from zoneinfo import ZoneInfo
 from sqlalchemy import Connection, Row, func, select
 
 from alerts.channels.settings import AlertSettings
-from alerts.days import DAY, at, is_quiet, local_day, next_time, out_of_date_at
+from alerts.days import DAY, at, is_quiet, local_day, next_time
 from alerts.risk.communities import Community, load_communities
 from alerts.risk.declarations import ended_since, in_force
 from alerts.risk.freshness import stale_cells
@@ -53,7 +53,6 @@ class LocalTime(NamedTuple):
     quiet: bool
     #: Whether this is the day's first plan after quiet hours, when levels may be lowered.
     morning: bool
-    out_of_date_at: datetime
 
 
 @dataclass(frozen=True)
@@ -118,7 +117,7 @@ def _local_time(
     hours = settings.quiet_hours
     quiet, last = is_quiet(hours, now, zone), jobs.marked(connection, f"morning/{zone.key}")
     morning = not quiet and (last is None or next_time(hours.end, last, zone) <= now)
-    return LocalTime(local_day(now, zone), quiet, morning, out_of_date_at(hours, now, zone))
+    return LocalTime(local_day(now, zone), quiet, morning)
 
 
 def _declarations(

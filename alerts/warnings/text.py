@@ -58,7 +58,8 @@ def _headline(
     top, today = about[0], about[0].topic.situation.today
     # The worst may come tomorrow, but a today that nobody has heard of must be named too.
     today_too = top.day > today and any(
-        each.news is News.OPENS and each.topic.situation.today_level for each in about
+        each.news in (News.OPENS, News.DECLARED) and each.topic.situation.today_level
+        for each in about
     )
     hazards = {each.topic.hazard for each in about}
     variables = {

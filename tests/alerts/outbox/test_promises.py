@@ -248,6 +248,20 @@ def test_a_declaration_hides_no_warning_that_leaves_with_it(small_office, start)
     assert (got.values["place"], got.values["level"]) == ("示例2村等", "最高为严重")
 
 
+def test_a_declaration_for_today_is_not_hidden_by_a_worse_tomorrow(small_office, start):
+    gateway = start(WebhookMock())
+    office = small_office(c=gateway.settings(audience="staff"))
+    add_roster(office.database, 1)
+    what = Declaration("heat", 2, "停电", "值班员", office.now + timedelta(hours=1))
+    declare(office.database, office.settings, None, what, office.now)
+    office.warn((0, 3, 0))
+    office.live(MINUTES)
+    [got] = (each["data"]["text"] for each in gateway.received)
+    today = office.now.astimezone(office.settings.zone)
+    assert f"{today.month}月{today.day}日" in got.splitlines()[0]
+    assert "最高为严重" in got
+
+
 def test_an_sms_says_once_that_a_part_fails_and_when_all_of_it_works_again(small_office, start):
     sms = start(AliyunMock())
     office = small_office(sms=sms.settings())

@@ -28,6 +28,11 @@ class Calls:
             if name != who and any(p.role != "patrol" and p.home in (place, "") for p in posts):
                 self._wanted.append((oracle.now, len(self.rung), name, holds))
 
+    def answered(self, readers, reporter, since):
+        """Whether one of them has since picked up a call about that reporter's emergency."""
+        theirs = (each for each in self.rung if each.reader in readers and each.at >= since)
+        return any(each.picked_up and each.values.get("name") == reporter for each in theirs)
+
     def check(self):
         for number in range(self._read, len(self.rung)):
             self._check_call(self.rung[number], self.rung[:number])
@@ -48,7 +53,7 @@ class Calls:
         return any(sum(at - each < span for each in times) >= n for span, n in LIMITS.items())
 
     def _check_call(self, call, earlier):
-        oracle, (at, reader, script, values) = self.oracle, call
+        oracle, (at, reader, script, values, _) = self.oracle, call
         said, place = f"{reader} was rung with “{script}” {values}", values.get("place")
         require(place not in PLACES or place in oracle.has_served(reader, at.date()), SCOPE, said)
         if script == "emergency":

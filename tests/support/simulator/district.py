@@ -53,13 +53,12 @@ class Message(NamedTuple):
 
 
 class Call(NamedTuple):
-    """A phone rang, whether or not it was picked up."""
-
     at: datetime
     reader: str
     #: The script, and the values that it names.
     script: str
     values: dict
+    picked_up: bool
 
 
 @dataclass

@@ -82,7 +82,7 @@ class Oracle:
         self.served, self.asked, self.reports = defaultdict(set), Counter(), Counter()
         self._fresh, self.holders, self._wanted, self._seen = set(), {}, {}, 0
         self._troubled, self.listed = set(), set()
-        #: When each resident's last emergency was reported, and who entered each visit's result.
+        #: When each resident's last emergency was reported, and who has recorded each visit.
         self._times, self._recorders = {}, defaultdict(set)
         #: How many messages had arrived when somebody last reported a problem.
         self._reported = 0
@@ -131,8 +131,7 @@ class Oracle:
 
     def recorded(self, who, resident, outcome, **details):
         before, visit = self.entries.open_problems(), (resident, self.today)
-        same = self._recorders[visit] if self.entries.outcomes.get(visit) == outcome else ()
-        self._recorders[visit] = {who, *same}
+        self._recorders[visit] = {who, *(self._recorders[visit] if outcome else ())}
         self.entries.record(resident, self.today, outcome, **details)
         if outcome in ("needs_help", "no_answer"):
             self._reported = len(self.inbox)
@@ -177,8 +176,14 @@ class Oracle:
             self.calls.emergency(who, self.roster.home(resident), holds)
         what = f"the emergency of {resident}"
         self._owe(HEARD, what, others, call(1), holds=holds, at_once=self.calm)
-        for number, wait in ((2, 5 * MINUTE), (3, 40 * MINUTE)):
-            self._owe(HEARD, f"call {number} for {what}", others, call(number), wait, holds=holds)
+        for number, soonest, latest in ((2, 5 * MINUTE, 5 * MINUTE), (3, 20 * MINUTE, 40 * MINUTE)):
+            # Picking up the phone is as good as reading.
+            def unheard(since=self.now + soonest):
+                return holds() and not self.calls.answered(others(), who, since)
+
+            self._owe(
+                HEARD, f"call {number} for {what}", others, call(number), latest, holds=unheard
+            )
 
     def emergency_page(self, who, resident, page, arrived):
         """`arrived` is what the service sent straight after it."""
@@ -396,7 +401,7 @@ class Oracle:
             if severe and not outcome and not self.entries.may_be_away(resident, self.today):
                 require(resident in self.holders, OWNED, f"{resident} is on nobody's list")
         wanted = self._warnings_owed() if self.is_daytime else {}
-        # Whoever has just found a door shut knows of it.
+        # Whoever has been to a door today knows that it is theirs.
         unaware = {h for r, h in self.holders.items() if h not in self._recorders[r, self.today]}
         for holder in sorted(unaware & {*working}) if self.is_daytime else ():
             # A list of nothing but shut doors is also told by the digest of those.

@@ -129,7 +129,13 @@ class Receivers:
         rings, self._rung = self.voice.received[self._rung :], len(self.voice.received)
         now = datetime.now(ZONE)
         return [
-            Call(now, OWNERS[each.phone], each.template.partition("_")[0], each.values)
+            Call(
+                now,
+                OWNERS[each.phone],
+                each.template.partition("_")[0],
+                each.values,
+                self.voice.states.get(each.phone) != NO_ANSWER,
+            )
             for each in rings
         ]
 

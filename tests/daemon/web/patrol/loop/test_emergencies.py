@@ -8,6 +8,7 @@ from daemon.doctor.outside import check_channels
 from daemon.health import health
 from db.tables.access import tokens
 from db.tables.roster import staff
+from tests.support.providers import Answer
 from tests.support.web import PASSWORD, add_user
 
 DANGER = "有老人遇险"
@@ -146,6 +147,20 @@ def test_a_mistaken_one_is_taken_back_from_all_who_were_woken(day):
     assert day.told("不必再处理") == day.first
     assert day.line(0, "结果", "发现问题", "处置情况") == ("正常", "", "")
     assert is_sending(day)
+
+
+@pytest.mark.parametrize("at", ["20:58", "06:58"])
+def test_word_of_a_mistake_outlasts_the_start_and_end_of_quiet_hours(day_with, at):
+    day = day_with("webhook")
+    day.wait_until(at)
+    day.door(0).press("紧急情况")
+    day.news()
+    day.provider.fault = lambda call: Answer(b"", 500)
+    day.door(0).press("正常")
+    day.news()
+    day.provider.fault = lambda call: None
+    day.now += timedelta(minutes=4)
+    assert day.told("不必再处理") == FIRST["webhook"]
 
 
 def test_when_the_first_circle_cannot_be_reached_the_next_hears_at_once(day_with):
