@@ -202,6 +202,13 @@ def test_an_outage_of_the_carriers_leaves_the_duty_officer_sms_for_an_emergency(
     assert sms.refused == []
 
 
+def problems_for_half_an_hour(office, lead):
+    for _ in range(6):
+        office.live(5 * MINUTES)
+        office.tell(lead, "problems")
+    office.live(MINUTES)
+
+
 def test_attempts_that_never_left_do_not_use_up_a_leads_six(small_office, start):
     sms = start(AliyunMock())
     office = small_office(sms=sms.settings())
@@ -211,10 +218,7 @@ def test_attempts_that_never_left_do_not_use_up_a_leads_six(small_office, start)
     office.warn()
     office.live(40 * MINUTES)
     sms.fault = lambda call: None
-    for _ in range(5):
-        office.live(5 * MINUTES)
-        office.tell(lead, "problems")
-    office.live(MINUTES)
+    problems_for_half_an_hour(office, lead)
     assert arrived(sms) == {LEAD: 6}
 
 
@@ -228,10 +232,7 @@ def test_nor_does_one_of_a_warning_that_was_replaced(small_office, start):
     office.live(1)
     sms.fault = lambda call: None
     office.warn()
-    for _ in range(6):
-        office.live(5 * MINUTES)
-        office.tell(lead, "problems")
-    office.live(MINUTES)
+    problems_for_half_an_hour(office, lead)
     assert arrived(sms) == {LEAD: 6}
 
 
