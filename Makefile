@@ -16,7 +16,7 @@ test: .venv/installed-dev servers
 
 # The same, with the lowest version that pyproject.toml allows of each dependency.
 test-lowest: .venv/installed-dev servers
-	$(BIN)/uv venv --quiet --clear --python $(BIN)/python .venv-lowest
+	$(BIN)/uv venv --quiet --clear --seed --python $(BIN)/python .venv-lowest
 	$(BIN)/uv pip compile --quiet --python .venv-lowest --resolution lowest-direct --no-deps \
 		pyproject.toml > .venv-lowest/lowest.txt
 	$(BIN)/uv pip install --quiet --python .venv-lowest --constraint .venv-lowest/lowest.txt \

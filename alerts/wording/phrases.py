@@ -58,7 +58,9 @@ def load_phrase(stored: str) -> Phrase:
 
     def revive(value: Any) -> Any:
         if isinstance(value, dict):
-            return Phrase(value["code"], **{k: revive(v) for k, v in value["values"].items()})
+            # Older Babel would take a string inside the call for a phrase to translate.
+            key, values = value["code"], value["values"]
+            return Phrase(key, **{k: revive(v) for k, v in values.items()})
         return tuple(map(revive, value)) if isinstance(value, list) else value
 
     phrase: Phrase = revive(orjson.loads(stored))
